@@ -30,7 +30,7 @@ def prepare_kernels() -> None:
 
 
 def prepare_jupyterlab() -> None:
-    """Also give JupyterLab the defaults in `assets/labconfig`, for this run alone."""
+    """Also give JupyterLab and its server the configuration in `assets`, for this run alone."""
     prepare_kernels()
     folders = filter(None, [os.environ.get("JUPYTER_CONFIG_PATH"), str(ASSETS)])
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(folders)

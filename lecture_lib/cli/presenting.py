@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from nbformat import NotebookNode
 from traitlets.config import Config
 from voila.app import Voila
 
 from .files import ASSETS
+from .prompt_socket import without_delay
 from .prose import drop_what_is_live_only, style
 from .screens import deck_of
 
@@ -40,7 +42,10 @@ class Presenter(Voila):
 
 def present(notebook: Path, options: list[str]) -> None:
     config = Config(
-        Voila={"auto_token": True},
+        Voila={
+            "auto_token": True,
+            "kernel_websocket_connection_class": without_delay(ZMQChannelsWebsocketConnection),
+        },
         VoilaExporter={"template_file": "slides.html.j2"},
         # A slip in one cell must not cost the labs below it.
         VoilaExecutor={"allow_errors": True},

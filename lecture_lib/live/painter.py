@@ -170,13 +170,14 @@ class Painter:
     def _image(self, xy: np.ndarray, _: Style, detail: tuple[np.ndarray, bool]) -> None:
         rgb, smooth = detail
         corner, far_corner = np.sort(xy, axis=0).round()
-        # Renderers take the bottom row first. RGBX is RGBA without the cost of blending.
-        small = PIL.Image.fromarray(rgb[::-1]).convert("RGBX")
+        rgba = np.full((*rgb.shape[:2], 4), 255, np.uint8)
+        rgba[..., :3] = rgb[::-1]  # Renderers take the bottom row first.
         if isinstance(self.renderer, Recorder):
             place = Affine2D().scale(*far_corner - corner).translate(*corner)
-            self.renderer.stretch_image(place, np.array(small), smooth)
+            self.renderer.stretch_image(place, rgba, smooth)
             return
         width, height = (far_corner - corner) * self.renderer.get_image_magnification()
         method = PIL.Image.Resampling.BILINEAR if smooth else PIL.Image.Resampling.NEAREST
+        small = PIL.Image.fromarray(rgba).convert("RGBX")  # RGBA without the cost of blending.
         pixels = np.array(small.resize((max(1, round(width)), max(1, round(height))), method))
         self.renderer.draw_image(self._pen((0, 0, 0, 1), 0), *corner, pixels)

@@ -48,11 +48,13 @@ def repeat(
     room = len(jax.tree.leaves(stack)[0])
 
     def forward(stack: Any, X: Array) -> tuple[tuple[Array, Array], Any]:
-        def up(number: Array, a: Array) -> Array:
-            return _put(a, number + 1, layer(number, *_get((stack, a), number)))
+        def up(number: Array, state: tuple[Array, Array]) -> tuple[Array, Array]:
+            a = layer(number, _get(stack, number), state[0])
+            return a, _put(state[1], number + 1, a)
 
-        a = jax.lax.fori_loop(0, depth, up, jnp.broadcast_to(X, (room + 1, *X.shape)))
-        return (_get(a, depth), a), (stack, a)
+        # The last output is carried apart, so that XLA can drop the others if nothing reads them.
+        last, each = jax.lax.fori_loop(0, depth, up, (X, jnp.broadcast_to(X, (room + 1, *X.shape))))
+        return (last, each), (stack, each)
 
     def backward(saved: Any, slopes: tuple[Array, Array]) -> tuple[Any, Array]:
         def down(done: Array, state: tuple[Any, Array]) -> tuple[Any, Array]:

@@ -28,6 +28,7 @@ INPUT_OF_SWITCH = dict(
 )
 RECORDS = 40  # Epochs recorded in one call of the training loop.
 _optimizer = chooser(optimizers.BY_NAME, dear=True)
+_activation = chooser(activations.BY_NAME, dear=True)  # Every epoch scores all the points.
 
 
 def steps_per_epoch(train: Data, live: Mapping[str, Any]) -> int:
@@ -62,7 +63,7 @@ class Design(NamedTuple):
     def network(self) -> networks.Network:
         """The largest network, with the rest switched off: so a new shape compiles nothing."""
         sizes = [MAX_WIDTH] * (1 + MAX_DEPTH) + [3]
-        largest = networks.init(sizes, self.seed, activations.named(self.activation))
+        largest = networks.init(sizes, self.seed, _activation(self.activation))
         widths = self.widths + (0,) * (MAX_DEPTH - len(self.widths))
         return networks.stack(networks.narrow(largest, widths))
 

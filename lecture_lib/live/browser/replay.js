@@ -10,7 +10,7 @@ async function inflate(deflated) {
 
 const unpack = async (recording) => layerOf(await inflate(recording));
 
-function layerOf(bytes) {
+async function layerOf(bytes) {
   let at = 4;
   const take = (length) => bytes.subarray(at, (at += length));
   const calls = JSON.parse(new TextDecoder().decode(take(new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true))));
@@ -21,9 +21,13 @@ function layerOf(bytes) {
     const step = a[i] | (b[i] << 8) | (c[i] << 16) | (d[i] << 24);
     numbers[i] = (i % count ? numbers[i - 1] : 0) + ((step >>> 1) ^ -(step & 1));
   }
-  for (const call of calls) if (call.image) call.pixels = take(4 * call.image[0] * call.image[1]);
+  const before = at;
+  await Promise.all(calls.filter((call) => call.image).map(async (call) => {
+    const pixels = new Uint8ClampedArray(take(4 * call.image[0] * call.image[1]));
+    call.bitmap = await createImageBitmap(new ImageData(pixels, ...call.image));
+  }));
   const [x, y] = [numbers.subarray(0, count), numbers.subarray(count)];
-  return { calls, codes, x, y, weight: bytes.length + numbers.byteLength };
+  return { calls, codes, x, y, weight: bytes.length + numbers.byteLength + at - before };
 }
 
 function trace({ codes, x, y }, first, count) {
@@ -38,12 +42,10 @@ function trace({ codes, x, y }, first, count) {
   return path;
 }
 
-function stretch(context, { image, pixels, matrix, smooth }) {
-  const small = new OffscreenCanvas(...image);
-  small.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(pixels), ...image), 0, 0);
+function stretch(context, { bitmap, matrix, smooth }) {
   context.imageSmoothingEnabled = smooth;
   context.transform(...matrix);
-  context.drawImage(small, 0, 0, 1, 1);
+  context.drawImage(bitmap, 0, 0, 1, 1);
 }
 
 function replayLayer(context, layer, displace) {
@@ -72,7 +74,7 @@ function replayLayer(context, layer, displace) {
 
 // Paints a part of the page, given in inches, across the top of `canvas`. `displace` may move a marker.
 function replay(canvas, layers, [width, height, left = 0, bottom = 0], displace = (x, y) => [x, y]) {
-  const context = canvas.getContext("2d"), inch = canvas.width / width, scale = inch / UNITS_AN_INCH;
+  const context = canvas.getContext("2d", { alpha: false }), inch = canvas.width / width, scale = inch / UNITS_AN_INCH;
   context.fillStyle = "white";
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.setTransform(scale, 0, 0, -scale, -left * inch, (bottom + height) * inch);
