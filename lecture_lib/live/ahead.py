@@ -10,12 +10,16 @@ from typing import Any
 
 from .controls import Settings
 from .experiment import Experiment, Stage
-from .shots import Camera, Job, Shot
+from .shots import Camera, Shot
 
 # A step is a lab's function from one `yield` to the next, or one recording. It cannot be cut.
-SLOW_STEP, BATCH_SECONDS = 0.05, 0.035
+SLOW_STEP, BATCH_SECONDS = 0.05, 0.04
+EARLY = 0.005  # Seconds into a batch. Until then any step may start, or a long one never would.
+MARKS, MATPLOTLIB = 0.008, 0.035  # Seconds to allow for recording marks, and for a new figure.
 BATCH_BYTES = 15_000  # 30 ms of a lecture hall's network.
 LONG_JOB = 0.4  # Seconds. Of a longer experiment, only the first stage is sent ahead.
+
+Job = Iterator[float | Shot]  # The seconds to allow for each next step, and then the shot.
 
 
 @contextlib.contextmanager
@@ -28,6 +32,13 @@ def _unheard() -> Iterator[None]:
         yield
 
 
+def _next_of(job: Job) -> float | Shot:
+    try:
+        return next(job)
+    except Exception:  # It will be reported if the student goes there.
+        return Shot({})
+
+
 class Scout:
     """Works ahead for one lab."""
 
@@ -36,6 +47,7 @@ class Scout:
         # Seconds for the latest steps up to a first picture, and for the latest after one.
         self._early, self._late = deque([0.0], maxlen=2), deque([0.0], maxlen=2)
         self._pace = 0.0  # Of the very last.
+        self._usual = deque([0.0], maxlen=8)  # Of the latest that were not slow.
         self.hurried = False  # Whether the student's own run is waiting to go on.
         self.forget()
 
@@ -56,6 +68,8 @@ class Scout:
             finally:
                 self._pace = time.perf_counter() - start
                 paces.append(self._pace)
+                if self._pace <= SLOW_STEP:
+                    self._usual.append(self._pace)
             if step:
                 paces = self._late
             yield step
@@ -67,41 +81,41 @@ class Scout:
 
     def _job(self, wish: str, settings_for: Callable[[str], Settings]) -> Job:
         settings, first, stage, spent = settings_for(wish), None, None, 0.0
+        yield max(self._usual)
         for step in self.steps(settings):
             first, stage, spent = first or step, step or stage, spent + self._pace
-            yield None
-            if not (first and stage):
-                continue
-            if stage[1].done >= 1:
+            if stage and stage[1].done >= 1:
                 break
-            if spent > self._patience * stage[1].done or min(self._late) > SLOW_STEP:
-                self._patience = 0
-            if self.hurried or not self._patience:
+            if stage and not self._can_wait(stage[1].done, spent):
                 stage = first
                 break
+            yield max(self._usual)
         assert stage
-        yield from self._camera.shoot(settings, stage[0], stage[1].done)
+        picture, progress = stage
+        yield (allowance := MATPLOTLIB if self._camera.needs_matplotlib(picture) else MARKS)
+        for shot in self._camera.shoot(settings, picture, progress.done):
+            yield shot or allowance
+
+    def _can_wait(self, done: float, spent: float) -> bool:
+        """For the end of an experiment. After one that is too long, none is waited for."""
+        if spent > self._patience * done or min(self._late) > SLOW_STEP:
+            self._patience = 0
+        return bool(self._patience) and not self.hurried
 
     def _batch(
         self, wishes: Iterable[str], settings_for: Callable[[str], Settings]
     ) -> Iterator[tuple[str, Shot]]:
-        start, longest, size = time.perf_counter(), 0.0, 0
+        start, size = time.perf_counter(), 0
         for wish in wishes:
-            if self.too_slow and wish not in self._jobs:
+            if size > BATCH_BYTES or (self.too_slow and wish not in self._jobs):
                 return
-            self._jobs, shot = {wish: self._jobs.get(wish) or self._job(wish, settings_for)}, None
-            while shot is None:
-                now = time.perf_counter()
-                if now - start + longest > BATCH_SECONDS or size > BATCH_BYTES:
+            self._jobs = {wish: self._jobs.get(wish) or self._job(wish, settings_for)}
+            while not isinstance(due := _next_of(self._jobs[wish]), Shot):
+                if time.perf_counter() - start > max(EARLY, BATCH_SECONDS - due):
                     return
-                try:
-                    shot = next(self._jobs[wish])
-                except Exception:  # It will be reported if the student goes there.
-                    shot = Shot({})
-                longest = max(longest, time.perf_counter() - now)
             self._jobs = {}
-            size += sum(map(len, shot.layers[2:])) + len(str(shot.words))
-            yield wish, shot
+            size += sum(map(len, due.layers[2:])) + len(str(due.words))
+            yield wish, due
 
     def answer(
         self, wishes: list[str], held: list[str], settings_for: Callable[[str], Settings]

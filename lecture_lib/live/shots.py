@@ -1,25 +1,24 @@
 """A shot is all that the browser needs to show a lab at one setting."""
 
 import hashlib
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from . import keeping
+from .backdrop import Legend
 from .board import Board
 from .controls import Settings, derive
 from .experiment import Experiment
-from .frames import WIDTH, Page
+from .frames import WIDTH, Page, PlainFrame
 from .picture import Picture
 
 
 class Shot(NamedTuple):
     words: dict[str, Any]  # JSON.
     layers: Sequence[bytes] = ()  # Recordings of the axes, the legend and the marks.
-
-
-Job = Iterator[Shot | None]  # None after each step of the work, and then the shot.
 
 
 class Pin(NamedTuple):
@@ -40,6 +39,7 @@ class Camera:
         self._experiment, self._board, self._on_the_board = experiment, board, on_the_board
         self.size = (WIDTH, experiment.height)
         self.pin: Pin | None = None
+        self._backdrops: deque[tuple[Page, Legend]] = deque(maxlen=16)
 
     def composed(self, picture: Picture) -> Picture:
         return picture.over(self.pin.picture) if self.pin else picture
@@ -60,12 +60,24 @@ class Camera:
             "ghost": pin.picture.caption if pin else "",
         }
 
-    def shoot(self, settings: Settings, picture: Picture, done: float) -> Job:
-        picture, layers = self.composed(picture).resized(*self.size), []
+    def _as_shown(self, picture: Picture) -> Picture:
+        return self.composed(picture).resized(*self.size)
+
+    def needs_matplotlib(self, picture: Picture) -> bool:
+        """Whether its shot takes a new figure: for unseen axes or a legend, or for `axes()`."""
+        shown = self._as_shown(picture)
+        plain = any(isinstance(frame, PlainFrame) for frame in shown.page.frames)
+        return plain or (shown.page, shown.legend) not in self._backdrops
+
+    def shoot(self, settings: Settings, picture: Picture, done: float) -> Iterator[Shot | None]:
+        """None after each step of the work, and then the shot."""
+        picture, layers = self._as_shown(picture), []
         for layer in picture.recordings():
             if layer:
                 layers.append(layer)
             yield None
+        if (backdrop := (picture.page, picture.legend)) not in self._backdrops:
+            self._backdrops.append(backdrop)
         words = {
             "caption": picture.caption,
             "done": float(done),

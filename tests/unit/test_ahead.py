@@ -7,7 +7,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lecture_lib.live import Experiment, Lab, Progress, ahead, choice, integer, panel, points
+from lecture_lib.live import (
+    Experiment,
+    Lab,
+    Progress,
+    ahead,
+    backdrop,
+    choice,
+    integer,
+    panel,
+    points,
+)
 
 
 class Clock:
@@ -111,6 +121,34 @@ def test_no_batch_takes_over_50_ms_and_all_arrive(clock, seconds, stages):
         shots |= wish(lab, *missing)[0]["shots"]
         assert clock.now - start <= 0.05
     assert [(s["caption"], s["done"]) for s in shots.values()] == [(f"{n}", 1) for n in range(41)]
+
+
+@pytest.mark.parametrize("seconds", [0.002, 0.009, 0.02, 0.03])
+def test_a_new_legend_does_not_start_late_in_a_batch(clock, monkeypatch, seconds):
+    def work(view, n):
+        clock.now += seconds
+        view.hline(0.5, label=f"{seconds} {n // 3}")
+        return ""
+
+    def slow_legend(*arguments):
+        clock.now += 0.035
+        return add_legend(*arguments)
+
+    add_legend = backdrop.add_legend
+    monkeypatch.setattr(backdrop, "add_legend", slow_legend)
+    lab, shots = lab_of(work, n=integer("N", 0, 20, 0)), {}
+    while missing := [f"0:{n}" for n in range(21) if f"0:{n}" not in shots]:
+        start = clock.now
+        shots |= wish(lab, *missing)[0]["shots"]
+        assert clock.now - start <= 0.05
+
+
+def test_a_step_that_nearly_fills_a_batch_is_sent_in_that_batch(clock):
+    def work(view, n):
+        clock.now += 0.03
+        return ""
+
+    assert list(wish(lab_of(work, n=integer("N", 0, 9, 0)), "0:1", "0:2")[0]["shots"]) == ["0:1"]
 
 
 def test_a_slow_lab_is_tried_once_in_case_it_was_only_compiling(clock):
