@@ -22,7 +22,8 @@ def _fit(X: np.ndarray, y: np.ndarray, l1: ArrayLike, l2: ArrayLike) -> tuple[np
     inputs, mean = centre(X), y.mean(dtype=float)
     l1s, l2s = np.broadcast_arrays(l1, l2)
     # The solvers take the sum of the squared errors, and not their mean.
-    weights = fit_each(inputs.X, y - mean, len(y) * l1s.ravel(), len(y) * l2s.ravel())
+    strengths = len(y) * l1s.ravel(), len(y) * l2s.ravel()
+    weights = fit_each(inputs.X, y - mean, *strengths, lengths=inputs.deviation * len(y) ** 0.5)
     weights = weights.reshape(*l1s.shape, -1)
     return weights, mean - weights @ inputs.mean
 

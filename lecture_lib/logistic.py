@@ -21,7 +21,7 @@ from ._support.checks import (
     whole,
 )
 from ._support.precision import in_float64
-from ._support.spread import Centred, centre
+from ._support.spread import centre
 
 MAX_LOGITS = 50_000_000  # Examples times classes.
 MAX_SPARSE_WEIGHTS = 10_000  # With L1, the Hessian is held whole.
@@ -54,18 +54,25 @@ def _untangle(inputs: np.ndarray, stiffness: np.ndarray) -> tuple[np.ndarray, np
     return basis @ turn, np.maximum(strengths, 0)
 
 
-def _minimize(X: Centred, targets: np.ndarray, l2: float, l1: float) -> Classifier:
-    """`targets` has a row for each logit, and so has the result."""
-    # Work in coordinates where no weight's curvature exceeds 1. Then one tolerance suits any data.
-    scale = np.sqrt(X.scale**2 / 2 + l2)
-    many = len(scale) > _MAX_UNTANGLED
-    design = np.empty((len(scale) + 1, len(X.X)), order="F" if many else "C")
-    np.multiply(X.X.T, 1 / scale[:, None], out=design[:-1])
+def _design(X: np.ndarray, l2: float) -> tuple[np.ndarray, ...]:
+    """A row for each feature, less its mean and over its scale, and then a row of ones.
+    Also those means and scales, and which features vary."""
+    centred = centre(X)
+    # In these coordinates no weight's curvature exceeds 1. Then one tolerance suits any data.
+    scale = np.sqrt(centred.scale**2 / 2 + l2)
+    design = np.empty((len(scale) + 1, len(X)), order="F" if len(scale) > _MAX_UNTANGLED else "C")
+    np.multiply(centred.X.T, 1 / scale[:, None], out=design[:-1])
     design[-1] = 1
+    return design, centred.mean, scale, centred.deviation > 0
+
+
+def _minimize(X: np.ndarray, targets: np.ndarray, l2: float, l1: float) -> Classifier:
+    """`targets` has a row for each logit, and so has the result."""
+    design, mean, scale, varies = _design(X, l2)
     stiffness, threshold, basis = l2 / scale**2, l1 / scale, None
     if l1:
         at_most(MAX_SPARSE_WEIGHTS, len(scale) * len(targets), "weights with an L1 penalty")
-    elif not many:
+    elif len(scale) <= _MAX_UNTANGLED:
         basis, stiffness = _untangle(design[:-1], stiffness)
         design[:-1] = basis.T @ design[:-1]
     penalties = np.append(stiffness, 0), np.append(threshold, 0)
@@ -74,8 +81,8 @@ def _minimize(X: Centred, targets: np.ndarray, l2: float, l1: float) -> Classifi
             "the weights keep growing, as they do when a class can be separated from the others"
             " (or very nearly). Pass a larger l2."
         )
-    weights = (v[:, :-1] if basis is None else v[:, :-1] @ basis.T) / scale * (X.deviation > 0)
-    return Classifier(weights, v[:, -1] - weights @ X.mean)
+    weights = (v[:, :-1] if basis is None else v[:, :-1] @ basis.T) / scale * varies
+    return Classifier(weights, v[:, -1] - weights @ mean)
 
 
 def _one_hot(y: np.ndarray) -> np.ndarray:
@@ -94,14 +101,14 @@ _checked_fit = checked(one_row_each, X=finite, y=whole(0), l2=non_negative, l1=n
 @_checked_fit
 def fit_binary(X: np.ndarray, y: np.ndarray, l2: float = 0.0, l1: float = 0.0) -> Classifier:
     """Logistic regression. The probability of y = 1 is sigmoid(logits)."""
-    weights, bias = _minimize(centre(X), _one_hot(y)[1:], l2, l1)
+    weights, bias = _minimize(X, _one_hot(y)[1:], l2, l1)
     return Classifier(weights[0], bias[0])
 
 
 @_checked_fit
 def fit_softmax(X: np.ndarray, y: np.ndarray, l2: float = 0.0, l1: float = 0.0) -> Classifier:
     """Softmax regression: all classes fitted jointly. The probabilities are softmax(logits)."""
-    weights, bias = _minimize(centre(X), _one_hot(y), l2, l1)
+    weights, bias = _minimize(X, _one_hot(y), l2, l1)
     return Classifier(weights.T, bias - bias.mean())
 
 

@@ -10,8 +10,10 @@ from . import active_set
 
 MAX_STEPS, MAX_SPARSE_STEPS = 100, 1000
 SETTLED = 1e-5  # Near the end each Newton step squares the error, so one this small is the last.
-_DIRECT = 256  # With more weights, the Hessian is used only through its products with vectors.
+# With more weights, the Hessian is used only through its products with vectors.
+_DIRECT, _DIRECT_IF_FIRM = 256, 128
 _FIRM = 1e-4
+_CACHED = 40_000  # Numbers in a block of examples. Larger arrays leave the processor's cache.
 _FLOOR = 1e-12  # A shift of all the logits changes nothing, so some curvatures are zero.
 
 
@@ -22,6 +24,10 @@ class Problem(NamedTuple):
     targets: np.ndarray  # One-hot, shape (logits, examples). Two classes have one logit.
     stiffness: np.ndarray  # The L2 strength for each feature.
     threshold: np.ndarray  # The L1 strength.
+
+
+def _blocks(count: int, size: int) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, count, size)]
 
 
 class _Point:
@@ -54,13 +60,15 @@ class _Point:
     def hessian(self, places: np.ndarray) -> np.ndarray:
         """Among these places of the flattened v, which are in order."""
         logit, feature = np.divmod(places, self.v.shape[1])
-        inputs = self.problem.design[feature]
-        weighted = inputs * self.p[logit]
-        products = -(weighted @ weighted.T)
         ends = np.searchsorted(logit, np.arange(len(self.v) + 1))
-        for own in map(slice, ends[:-1], ends[1:], strict=True):
-            products[own, own] += weighted[own] @ inputs[own].T
-        products /= inputs.shape[1]
+        products, examples = np.zeros((len(places), len(places))), self.p.shape[1]
+        for some in _blocks(examples, size=max(_CACHED // len(places), 4 * len(places))):
+            inputs = self.problem.design[feature, some]
+            weighted = inputs * self.p[logit, some]
+            products -= weighted @ weighted.T
+            for own in map(slice, ends[:-1], ends[1:], strict=True):
+                products[own, own] += weighted[own] @ inputs[own].T
+        products /= examples
         products.flat[:: len(places) + 1] += self.problem.stiffness[feature]
         return products
 
@@ -120,13 +128,13 @@ def minimize(problem: Problem) -> np.ndarray | None:
     point = _Point(problem, np.zeros((len(problem.targets), len(problem.design))))
     sparse, free = problem.threshold.any(), not (problem.threshold + problem.stiffness).any()
     # A firm penalty bounds the Hessian's condition. Then half the digits give as good a step.
-    firm = point.v.size > _DIRECT and problem.stiffness[:-1].min() > _FIRM
+    firm = point.v.size > _DIRECT_IF_FIRM and problem.stiffness[:-1].min() > _FIRM
     design = problem.design.astype(np.float32) if firm else problem.design
     squares = np.einsum("ji,ji->j", design, design) / design.shape[1]
     for _ in range(MAX_SPARSE_STEPS if sparse else MAX_STEPS):
         if sparse:
             step = _sparse_step(point)
-        elif point.v.size > _DIRECT:
+        elif firm or point.v.size > _DIRECT:
             step = _conjugate_gradients(point, design, squares)
         else:
             hessian = point.hessian(np.arange(point.v.size))
@@ -137,6 +145,9 @@ def minimize(problem: Problem) -> np.ndarray | None:
         # Jump to the bottom of the local bowl, or part of the way if that would go uphill.
         while not (trial := _Point(problem, point.v + step)).value <= point.value + 1e-14:
             step /= 2
+        if not (sparse or free) and point.value - trial.value > -0.55 * np.vdot(point.slope, step):
+            # The bowl flattens out, as it does while confidence grows, so the bottom is further on.
+            trial = min(trial, _Point(problem, point.v + 2 * step), key=lambda each: each.value)
         if free and trial.separates:
             return None
         # With a penalty there is a bottom. If it is flat, rounding can keep the steps long.

@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import jax
 import mpmath
 import numpy as np
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import ElasticNet, Lasso, Ridge
 
 from lecture_lib import datasets, linear
+from lecture_lib._solvers import active_set, lasso
 
 DIABETES = datasets.diabetes()
 quick = settings(derandomize=True, deadline=None, max_examples=25)
@@ -132,3 +135,45 @@ def test_the_elastic_net_is_scikit_learns(seed, shape, correlation, strengths):
     np.testing.assert_allclose(weights[1], theirs.fit(X, y).coef_, atol=1e-6)
     assert intercept[1] == pytest.approx(theirs.intercept_, abs=1e-6)
     np.testing.assert_array_equal(weights[1] == 0, theirs.coef_ == 0)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    seeds,
+    st.sampled_from([(160, 40), (900, 200), (200, 200), (60, 240)]),
+    st.sampled_from([0, 0.1, 0.5]),
+    st.sampled_from([(0.001, 0), (0.03, 0), (0.01, 0.05)]),
+    st.sampled_from(["plain", "repeated and constant", "odd units", "huge"]),
+)
+def test_a_fit_that_keeps_many_features_is_optimal(seed, shape, correlation, strengths, kind):
+    """These start by gliding, partly in float32."""
+    (X, y), (l1, l2) = problem(seed, shape, correlation), strengths
+    if kind == "repeated and constant":
+        X[:, -1], X[:, -2] = X[:, 0], 7.1
+    elif kind == "odd units":
+        X = X * 10.0 ** np.random.default_rng(seed).integers(-2, 3, shape[1])
+    elif kind == "huge":  # Far beyond float32.
+        X, l1, l2 = X * 1e60, l1 * 1e60, l2 * 1e120
+    w, intercept = linear.elastic_net(X, y, l1, l2)
+    pull = (X - X.mean(axis=0)).T @ (y - X @ w - intercept) / len(y) - l2 * w
+    miss = np.where(w == 0, np.abs(pull) - l1, np.abs(pull - l1 * np.sign(w)))
+    assert np.all(miss <= 1e-9 * X.std(axis=0) * y.std())
+
+
+@pytest.mark.parametrize(("correlation", "factors"), [(0, False), (0.5, True)])
+def test_a_large_table_is_factored_only_if_it_is_correlated(monkeypatch, correlation, factors):
+    X, y = problem(0, (1200, 300), correlation)
+    monkeypatch.setattr(active_set, "improve", spy := Mock(wraps=active_set.improve))
+    theirs = Lasso(0.001, tol=1e-14, max_iter=10**5).fit(X, y)
+    np.testing.assert_allclose(linear.lasso(X, y, 0.001)[0], theirs.coef_, atol=1e-8)
+    assert spy.called == factors
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_gliding_does_not_overlook_features_in_tiny_units(monkeypatch, seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(1000, 250)) * 10 ** rng.uniform(-6, 6, 250)
+    y = X[:, :20] @ rng.normal(size=20)
+    glided = linear.elastic_net(X, y, 4e-4, 7e-4)[0]
+    monkeypatch.setattr(lasso, "_is_crowded", lambda _: False)
+    np.testing.assert_allclose(glided, linear.elastic_net(X, y, 4e-4, 7e-4)[0], atol=1e-6)

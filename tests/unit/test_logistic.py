@@ -112,7 +112,7 @@ def test_a_model_rejects_what_does_not_fit_it():
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(
     st.integers(0, 10_000),
-    st.sampled_from([(60, 5), (25, 140), (200, 30), (30, 300)]),
+    st.sampled_from([(60, 5), (25, 140), (200, 30), (30, 300), (5000, 8)]),
     st.sampled_from([2, 3, 12]),
     st.sampled_from([0, 0.99]),
     st.sampled_from([(0, 1e-6), (0, 0.1), (1e-3, 0), (0.05, 0), (0.01, 0.01)]),
