@@ -5,7 +5,6 @@ import inspect
 import linecache
 import re
 import traceback
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,9 +14,9 @@ from IPython.core.getipython import get_ipython
 
 from ..live.cells import around_every_cell, cell_metadata
 from ..saving import ORIGINAL, VERSION
+from .exercise import Function
 from .source import show_code
 
-Function = Callable[..., Any]
 _BOOK = "_formulas"  # The notebook's variable that holds its formulas, by name.
 
 

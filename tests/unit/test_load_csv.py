@@ -421,3 +421,33 @@ def test_any_text_is_read_or_refused_in_our_own_words(text):
         assert np.isfinite(choosing.choose(table, -1, None, None).X).all()
     except ValueError as error:
         assert type(error) is ValueError and str(error)[0] in "ACRT'"
+
+
+@pytest.mark.parametrize(("first", "kept"), [(0, False), (1, False), (1990, True)])
+def test_with_no_header_a_first_column_that_counts_the_rows_is_no_feature(load, first, kept):
+    """In a file sorted by class, it would give the answer away."""
+    data = load("".join(f"{first + n},{n * 7 % 5}.5,{'ab'[n // 4]}\n" for n in range(8)), -1)
+    assert data.features == ("column 1",) * kept + ("column 2",)
+
+
+def test_a_count_stays_if_it_is_the_only_feature(load):
+    assert load("".join(f"{n},{n * n}.5\n" for n in range(1, 9)), -1).features == ("column 1",)
+
+
+def test_codes_among_numbers_are_left_out_by_default_and_refused_by_name(load):
+    tickets = [f"A/{n} 21" if n % 3 == 0 else 3700 + 11 * n for n in range(12)]
+    text = "ticket,age,score\n" + "".join(f"{t},{n * n},{n}.5\n" for n, t in enumerate(tickets))
+    assert load(text).features == ("age",)
+    with pytest.raises(ValueError, match="'A/0 21' in row 2 is not a number"):
+        load(text, features=["ticket"])
+
+
+@pytest.mark.parametrize(("ending", "hinted"), [("", True), (".5", False)])
+def test_a_target_that_may_be_class_codes_says_how_to_classify(load, ending, hinted):
+    data = load("x,score\n" + "".join(f"{n}.1,{1 + n % 3}{ending}\n" for n in range(9)))
+    assert not data.classes and ("set the task to classification" in data.notes[-1]) == hinted
+
+
+def test_a_missing_name_says_that_no_header_was_found(load):
+    with pytest.raises(ValueError, match=r"no column 'score'.*above row 2 was skipped.*No header"):
+        load("# x score\n1 3.6 79\n2 1.8 54\n3 3.3 74\n")

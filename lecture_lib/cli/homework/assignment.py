@@ -7,7 +7,6 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors
 from nbgrader.nbgraderformat import MetadataValidator, ValidationError
@@ -16,7 +15,7 @@ from nbgrader.utils import is_grade, is_solution, is_task
 
 from ...saving import ORIGINAL
 from ..errors import CommandError
-from .files import read_text
+from ..files import read_notebook
 from .regions import are_paired
 
 _YOUR_CODE = "# Your code here."
@@ -81,11 +80,7 @@ def _handout(source: NotebookNode) -> NotebookNode:
 
 
 def read_assignment(path: Path) -> Assignment:
-    try:
-        source = nbformat.reads(read_text(path), as_version=4)
-        nbformat.validate(source)
-    except ValueError, AttributeError, nbformat.ValidationError:
-        raise CommandError(f"{path} is not a notebook") from None
+    source = read_notebook(path)
     answers = [cell for cell in source.cells if is_solution(cell)]
     if not answers:
         raise CommandError(

@@ -9,9 +9,9 @@ from nbconvert.filters import strip_ansi
 from nbgrader.utils import compute_checksum, is_solution
 
 from ..errors import CommandError
+from ..files import write_text
 from ..refreshing import refresh_outputs
 from .assignment import Assignment, read_assignment
-from .files import write_text
 
 
 def _sources(path: Path) -> list[Path]:

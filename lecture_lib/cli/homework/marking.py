@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import CommandError
+from ..files import write_text
 from .answers import steps_of
 from .assignment import Assignment, read_assignment
-from .files import write_text
 from .limits import Limits, jobs_that_fit
 from .pages import feedback_page, written_page
 from .reports import Report, make_report, questions_of

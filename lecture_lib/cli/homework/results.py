@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from ..errors import CommandError
+from ..files import write_text
 from .answers import Step, model_work, steps_of
 from .assignment import DATA, Assignment, points_of
 from .execution import Outcome, Runner
-from .files import write_text
 from .limits import Limits
 from .sheets import digest
 

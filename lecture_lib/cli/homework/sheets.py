@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import CommandError
-from .files import read_text, write_text
+from ..files import read_text, write_text
 
 _EXCEL = "utf-8-sig"  # Without the byte order mark, Excel garbles accents.
 _COLUMNS = ["student", "part", "out of", "mark", "comment", "key"]

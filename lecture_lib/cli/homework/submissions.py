@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from ..files import read_text
 from .answers import Cell, Work, sort_cells
 from .assignment import Assignment
-from .files import read_text
 
 _LARGEST = 100_000_000  # Bytes. Parsing takes several times as much memory.
 _COPY = re.compile(r" ?\(\d+\)$| - Copy$|-Copy\d+$| copy$")  # What a second download is called.

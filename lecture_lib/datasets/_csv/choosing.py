@@ -18,6 +18,12 @@ class Loaded(Data):
     notes: tuple[str, ...] = ()
 
 
+def _are_few_whole(values: np.ndarray) -> bool:
+    """As class codes are, and ratings too."""
+    seen = np.unique(values)
+    return len(seen) <= min(10, len(values) / 2) and not any(seen % 1)
+
+
 def _target(column: Column, keep: np.ndarray, task: str | None) -> tuple[np.ndarray, list[str]]:
     values, name = column.values[keep], quote(column.name)
     seen, labels = np.unique(values, return_inverse=True)
@@ -27,8 +33,8 @@ def _target(column: Column, keep: np.ndarray, task: str | None) -> tuple[np.ndar
     if task == "regression" and column.categories:
         raise ValueError(f"The target {name} holds text, and regression needs numbers.")
     # Two whole numbers, or the codes 0, 1, 2, …, with each one used several times.
-    coded = np.array_equal(seen, np.arange(len(seen))) or (len(seen) == 2 and not any(seen % 1))
-    like_classes = column.categories or (coded and len(seen) <= min(10, len(values) / 2))
+    coded = len(seen) == 2 or np.array_equal(seen, np.arange(len(seen)))
+    like_classes = column.categories or (coded and _are_few_whole(values))
     if task == "regression" or not (task or like_classes):
         return values, []
     if len(seen) > MAX_CATEGORIES:
@@ -99,5 +105,7 @@ def choose(
     if not task and not goal.categories:
         guess = "classification" if classes else "regression"
         notes.append(f"The task for {quote(goal.name)} is taken to be {guess}.")
+        if not classes and _are_few_whole(y):
+            notes.append("If its values stand for classes, set the task to classification.")
     X, labels = _inputs(chosen, keep)
     return Loaded(X, y, tuple(labels), goal.name, tuple(classes), len(keep) - len(y), tuple(notes))

@@ -70,6 +70,8 @@ def _column(name: str, typed: pa.Array, grid: Grid, marks: set[str]) -> Column:
     commas = "," in marks or pc.any(pc.match_substring(cells, ",")).as_py()
     if odd.any():
         column.fault = f"{cell(odd)} is not a number like the rest. Correct or empty the cell"
+        if len(uses) > 3 and odd.mean() > 0.15:  # Too many for slips.
+            column.doubt = "it mixes numbers with other text, like a code"
     elif (commas or grid.separator not in ", ") and (two_ways := matches(cells, TWO_WAYS)).any():
         thousands = two_ways & matches(cells, f".*[{OTHER[mark]}].*")
         shown = thousands if thousands.any() else two_ways
@@ -83,7 +85,7 @@ def _column(name: str, typed: pa.Array, grid: Grid, marks: set[str]) -> Column:
     return column
 
 
-def _doubt(column: Column) -> str:
+def _doubt(column: Column, may_count: bool) -> str:
     """Why a column is not a feature by default, if there is a reason."""
     values, name = column.values[np.isfinite(column.values)], key(column.name)
     if column.name.startswith("Unnamed: "):
@@ -94,7 +96,7 @@ def _doubt(column: Column) -> str:
         return "it is constant"
     if len(column.categories) > max(2, 0.75 * len(values)):
         return "nearly every row has its own text, like a name or a date"
-    counts = re.fullmatch(_ROW_COUNTER, name) and np.all(np.diff(values) == 1)
+    counts = (may_count or re.fullmatch(_ROW_COUNTER, name)) and np.all(np.diff(values) == 1)
     named = not column.categories and (counts or re.fullmatch(_ROW_LABEL, name))
     if named and not np.any(values % 1) and len(np.unique(values)) == len(values):
         return "it only numbers the rows"
@@ -110,7 +112,10 @@ def read_columns(grid: Grid, decimal: str | None) -> Table:
         cells, typed = grid.columns[k].combine_chunks(), grid.names.get(k)
         name = typed or (f"Unnamed: {k}" if grid.names else f"column {k + 1}")
         column = _column(name, cells, grid, marks)
-        column.doubt, column.first = _doubt(column), tuple(cells[:5].to_pylist())
+        # With no name to go by, a count from 0 or 1 is a label if other features stand beside it.
+        like_a_label = not (grid.names or k) and len(last) > 2 and len(cells) > 5
+        column.doubt = _doubt(column, may_count=like_a_label and column.values[0] in (0, 1))
+        column.first = tuple(cells[:5].to_pylist())
         if re.fullmatch(_SUMMARY, key(last[k])) and cells.index(last[k]).as_py() == len(cells) - 1:
             # A rating can be 'average' too, but does not lead its row in place of a name.
             leads = not any(last[:k]) and (column.fault or (column.doubt and len(cells) > 5))

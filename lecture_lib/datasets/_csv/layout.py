@@ -77,7 +77,8 @@ def find_header(head: Head, separator: str, quoted: bool) -> tuple[int, dict[int
     """The table's first row, the names in it by place (none if it is data), and notes."""
     count, width = usual_width(head)
     if not count or count < len(head) / 4:
-        cause = "no separator divides it evenly, or a quotation mark is not closed"
+        cause = "no separator gives its rows one length"
+        cause += ", or a quotation mark is not closed" if quoted else ""
         raise ValueError(f"This is not a table: {cause}." if head else "The file is empty.")
     # A title has no cell above some well-filled column. An index column needs none.
     filled = Counter(k for row in head.values() for k, cell in enumerate(row) if cell)

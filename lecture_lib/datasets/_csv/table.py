@@ -50,4 +50,5 @@ class Table:
         names = [column.name for column in found or self.columns]
         names.sort(key=lambda other: -difflib.SequenceMatcher(None, key(name), key(other)).ratio())
         listed = ", ".join(map(quote, names[:12])) + (", …" if len(names) > 12 else "")
-        raise ValueError(f"There is no column {quote(name)}. Choose from {listed}.")
+        message = f"There is no column {quote(name)}. Choose from {listed}."
+        raise ValueError(" ".join([message, *self.notes]))  # They say which row is the header.
