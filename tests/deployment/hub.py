@@ -21,7 +21,11 @@ from tests.browser.jupyter import ROOT, free_port, with_our_python
 from tests.deployment.environments import conda
 
 VALUES = yaml.safe_load((ROOT / "hub/values.yaml").read_text())
-POD = 'cd && rm -rf notebooks && cp -r "$0/notebooks" . && exec "$0/binder/start" "$@"'
+# A pod has its own ports. Here two servers could pick the same for their kernels, so they use files.
+POD = (
+    'cd && rm -rf notebooks && cp -r "$0/notebooks" . && exec "$0/binder/start" "$@"'
+    ' --KernelManager.transport=ipc --KernelManager.ip="$HOME/.kernel"'
+)
 SERVER = [
     *("jupyterhub-singleuser", "--allow-root", "--LabApp.expose_app_in_browser=True"),
     "--LabApp.extension_manager=readonly",
