@@ -1,10 +1,13 @@
 """The `@lab` that a notebook uses."""
 
 import ctypes
+import functools
+import gc
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from .controls import Presets
@@ -18,6 +21,13 @@ def _return_freed_memory() -> None:
     """Compiling a lab's function leaves tens of megabytes that glibc would keep for itself."""
     if sys.platform == "linux":
         ctypes.CDLL(None).malloc_trim(0)
+
+
+@functools.cache
+def _freeze_the_imports() -> None:
+    """A full garbage collection would go through them all, and stall a slider for 150 ms."""
+    if get_ipython():
+        gc.freeze()
 
 
 def lab(
@@ -38,6 +48,7 @@ def lab(
     """
 
     def show(function: Callable[..., Any]) -> Lab:
+        _freeze_the_imports()
         experiment = Experiment(function, parts, presets, rows, height)
         made = (Player if experiment.schedules else Lab)(experiment, groups, script)
         display(made)

@@ -289,6 +289,13 @@ def test_running_again_and_moving_leak_neither_widgets_nor_memory():
     assert widgets == 0 and megabytes < 15 and objects < 3000
 
 
+def test_a_full_garbage_collection_skips_the_imports_but_not_later_labs():
+    count = "import gc; print(len(gc.get_objects()), gc.get_freeze_count())"
+    with FrontEnd() as front:
+        first, second = (front.execute(f"{CELL}\n{count}").printed.split() for _ in range(2))
+    assert int(first[0]) < int(first[1]) / 3 and int(second[1]) <= int(first[1])
+
+
 def test_a_rounding_error_makes_no_stop_of_its_own():
     slider = number("w", 0, 30, 2, step=0.1)
     assert slider.accept(3 * 8.7) == 26.1 != 3 * 8.7
