@@ -21,7 +21,7 @@ from tests.browser.jupyter import ROOT, free_port, with_our_python
 from tests.deployment.environments import conda
 
 VALUES = yaml.safe_load((ROOT / "hub/values.yaml").read_text())
-# A pod has its own ports. Here two servers could pick the same for their kernels, so they use files.
+# A pod has its own ports. Here two servers could give their kernels the same, so they use files.
 POD = (
     'cd && rm -rf notebooks && cp -r "$0/notebooks" . && exec "$0/binder/start" "$@"'
     ' --KernelManager.transport=ipc --KernelManager.ip="$HOME/.kernel"'
