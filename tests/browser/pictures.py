@@ -9,6 +9,7 @@ import PIL.Image
 from playwright.sync_api import expect
 from scipy import ndimage
 
+from lecture_lib.live.screen import browser_source
 from tests.browser.jupyter import in_kernel
 
 CLIPPED = """lab => [...lab.querySelectorAll('.widget-label, .widget-readout, button')]
@@ -17,9 +18,17 @@ CLIPPED = """lab => [...lab.querySelectorAll('.widget-label, .widget-readout, bu
 FINER = 3
 REACH, SHADES = 1, 60  # The two smooth their edges in different ways.
 # The lab's function is called afresh, so nothing that the lab has kept is trusted.
+FRESH = "{0}._camera.composed({0}.experiment.picture(**{0}.settings)).resized{1}"
 DRAWN = """(lambda pixels: [pixels.shape, __import__("base64").b64encode(
-    __import__("zlib").compress(pixels.tobytes(), 1)).decode()])(
-    {0}._camera.composed({0}.experiment.picture(**{0}.settings)).resized{1}.pixels({2}))"""
+    __import__("zlib").compress(pixels.tobytes(), 1)).decode()])({}.pixels({}))"""
+RECORDED = "[list(layer) for layer in {}.recordings() if layer]"
+IS_A_REPLAY_OF = f"""async (canvas, [layers, size]) => {{
+  {browser_source("replay.js")}
+  const {{ width, height }} = canvas;
+  const other = Object.assign(document.createElement("canvas"), {{ width, height }});
+  replay(other, await Promise.all(layers.map((layer) => unpack(new Uint8Array(layer)))), size);
+  return other.toDataURL() === canvas.toDataURL();
+}}"""
 QUIET = """() => new Promise((done) => {
   const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
   let timer;
@@ -72,8 +81,18 @@ def wait_until_settled(page, lab):
 def differences_from_the_kernel(page, lab, name):
     canvas = lab.locator("canvas")
     size, shown = page_size(canvas), on_canvas(canvas)
-    shape, packed = in_kernel(page, DRAWN.format(name, size, FINER * shown.shape[1] / size[0]))
+    dpi = FINER * shown.shape[1] / size[0]
+    shape, packed = in_kernel(page, DRAWN.format(FRESH.format(name, size), dpi))
     drawn = np.frombuffer(zlib.decompress(base64.b64decode(packed)), np.uint8).reshape(shape)
     drawn = np.array(PIL.Image.fromarray(drawn[len(drawn) % FINER :]).reduce(FINER))
     assert np.abs(np.subtract(drawn.shape, shown.shape)).max() <= 2
     return differences(shown, drawn)
+
+
+def is_the_kernels_picture(page, lab, name):
+    """To the pixel. Matplotlib will not do for a random picture: where a dash ends on a corner,
+    rounding can give it a join in one renderer alone."""
+    canvas = lab.locator("canvas")
+    size = page_size(canvas)
+    layers = in_kernel(page, RECORDED.format(FRESH.format(name, size)))
+    return canvas.evaluate(IS_A_REPLAY_OF, [layers, size])

@@ -11,7 +11,12 @@ from playwright.sync_api import expect
 
 from tests.browser import jupyter
 from tests.browser.jupyter import SESSION, drag, drag_slider, edit, find_lab, in_kernel, spot
-from tests.browser.pictures import differences_from_the_kernel, on_canvas, wait_until_settled
+from tests.browser.pictures import (
+    differences_from_the_kernel,
+    is_the_kernels_picture,
+    on_canvas,
+    wait_until_settled,
+)
 from tests.browser.slow_link import hall
 
 SLIDERS = ["Degree", "Training examples", "Noise σ", "Random seed"]
@@ -71,6 +76,12 @@ def test_a_picture_of_other_settings_fades(page, lab):
         lab.get_by_role("slider", name="Random seed").press("ArrowRight")
         expect(lab.locator("canvas")).to_have_css("opacity", "0.4")
     expect(lab.locator("canvas")).to_have_css("opacity", "1")
+
+
+def test_a_stale_picture_would_be_noticed(page, lab):
+    assert is_the_kernels_picture(page, lab, "overfitting")
+    in_kernel(page, "overfitting.settings.update(degree=11)")  # Without a redraw.
+    assert not is_the_kernels_picture(page, lab, "overfitting")
 
 
 def test_no_picture_is_kept_from_before_a_cell_ran(page, lab):
@@ -149,4 +160,4 @@ def test_after_random_use_the_picture_is_the_kernels(page, lab, seed):
         assert lab.locator(".widget-readout").all_text_contents() == in_kernel(page, READOUTS)
         code = in_kernel(page, "overfitting.experiment.code(overfitting.settings)")
         assert lab.locator("code").text_content() == code
-        assert differences_from_the_kernel(page, lab, "overfitting") == 0
+        assert is_the_kernels_picture(page, lab, "overfitting")

@@ -192,12 +192,14 @@ def test_a_download_after_the_server_has_gone_carries_on_another_day(browser, se
     with notebook(browser, server.url(LESSON)) as page:
         said = work(page)
         edit(page, "return ...", "return ...  # My latest edit.", run=False)
+        lab = find_lab(page, "overfitting")
+        wait_until_settled(page, lab)
         for process in [psutil.Process(server.pid), *kernels(server)]:
             process.kill()
-        lab = find_lab(page, "overfitting")
-        lab.get_by_role("slider", name="Degree").press("Shift")
-        expect(lab.locator(".lab-stopped")).to_contain_text("server is not answering")
+        # JupyterLab's own notice comes with its next poll, and would take the focus and the key.
         page.add_locator_handler(page.locator(".jp-Dialog"), lambda: page.keyboard.press("Escape"))
+        lab.get_by_role("slider", name="Degree").dispatch_event("pointerup")
+        expect(lab.locator(".lab-stopped")).to_contain_text("server is not answering")
         lab.get_by_role("button", name="Start the labs").click()
         expect(page.locator(".lesson-banner")).to_contain_text("File ▸ Download")
         command(page, "notebook:run-all-cells")
